@@ -205,10 +205,10 @@ GTEXT(z_handoff_partner_switch)
 
 /* r3 is its pc. This may overflow the stack, so the guard and the current thread change later. */
 .macro fill_frame
-	mov r1, #XPSR_THUMB
+	mov ip, #XPSR_THUMB
 	str lr, [sp, #FRAME_LR]
 	str r3, [sp, #FRAME_PC]
-	str r1, [sp, #FRAME_XPSR]
+	str ip, [sp, #FRAME_XPSR]
 .endm
 
 .macro load_registers
@@ -216,9 +216,12 @@ GTEXT(z_handoff_partner_switch)
 	ldm r1, {r4-r11}
 .endm
 
+/* BASEPRI takes the low byte, which fill_frame has left 0 unless C code has run since. */
 .macro unmask_and_return
-	movs r1, #0
-	msr BASEPRI, r1
+#ifdef CALLS_C
+	mov ip, #0
+#endif
+	msr BASEPRI, ip
 	bx lr
 .endm
 
