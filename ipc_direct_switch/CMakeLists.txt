@@ -3,8 +3,8 @@
 zephyr_syscall_header(${CMAKE_CURRENT_LIST_DIR}/../include/handoff/sync_ipc.h)
 zephyr_linker_sources(DATA_SECTIONS sections.ld)
 
-handoff_ipc_sources(alarm.c api.c clients.c control.c entries.c lifetime.c rendezvous.c rights.c
-  ring.c slow_path.c transfer.c waits.c)
+handoff_ipc_sources(alarm.c api.c boot.c clients.c control.c entries.c lifetime.c rendezvous.c
+  rights.c ring.c slow_path.c transfer.c waits.c)
 if(CONFIG_SIZE_OPTIMIZATIONS AND CONFIG_SYNC_IPC_FAST_PATH)
   # For size, a compiler ignores which branches are likely, and lays the fast path out in jumps.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${ZEPHYR_BASE}]]

@@ -35,8 +35,8 @@ void z_sync_ipc_server_stopped(struct sync_ipc_server *server);
 /* Of an endpoint without servers: the boot's thread if that has yet to start its service. */
 struct k_thread *z_sync_ipc_starter(const struct sync_ipc_endpoint *ep);
 
-/* Whether a wait without a timeout on such an endpoint would hang the boot. It may sleep. */
-bool z_sync_ipc_hangs_boot(const struct sync_ipc_endpoint *ep, sched_key_t key);
+/* Whether the monitor will give such an endpoint a server, with no help from the boot. */
+bool z_sync_ipc_is_restarting(const struct sync_ipc_endpoint *ep);
 
 /* Their share of z_handoff_on_death(), z_handoff_on_backlog_query() and its step. */
 void z_sync_ipc_services_death(struct k_thread *thread);
@@ -53,7 +53,7 @@ void z_sync_ipc_services_step(void);
 #define z_sync_ipc_server_joined(server)   ((void)0)
 #define z_sync_ipc_server_stopped(server)  ((void)0)
 #define z_sync_ipc_starter(ep)             NULL
-#define z_sync_ipc_hangs_boot(ep, key)     false
+#define z_sync_ipc_is_restarting(ep)       false
 #define z_sync_ipc_services_death(thread)  ((void)0)
 #define z_sync_ipc_services_have_backlog() false
 #define z_sync_ipc_services_step()         ((void)0)

@@ -15,16 +15,13 @@ int z_sync_ipc_slow_submit(struct sync_ipc_endpoint *ep, struct z_sync_ipc_reque
 	if (may_block ? !sched_can_wait() : sched_in_isr()) {
 		return ipc_leave(key, -EINVAL);
 	}
-	if (ep->servers == NULL &&
-	    (request->wait.terms == NULL ||
-	     K_TIMEOUT_EQ(request->wait.terms->timeout, K_FOREVER)) &&
-	    z_sync_ipc_hangs_boot(ep, key)) {
-		return ipc_leave(key, -EDEADLK);
-	}
 	hint.caller_priority = sched_priority(sched_current());
 	result = z_sync_ipc_submit(ep, request, may_queue, &hint);
 	if (result < 0) {
 		return ipc_leave(key, result);
+	}
+	if (CONFIG_SYNC_IPC_BOOT_WAIT_MS > 0 && ep->servers == NULL) {
+		z_sync_ipc_watch_boot();
 	}
 	z_handoff_swap(key, &hint);
 	return request->wait.result;

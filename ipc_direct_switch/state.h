@@ -274,6 +274,11 @@ void z_sync_ipc_fail(struct z_sync_ipc_link **ring, int result);
 /* A request has come or gone. Marks those of its servers as stale to whom that can matter. */
 void z_sync_ipc_mark_servers(struct z_sync_ipc_wait *wait);
 
+/* boot.c */
+
+/* A request has been queued on an endpoint without a server. */
+void z_sync_ipc_watch_boot(void);
+
 /* alarm.c */
 
 /* Starts the timeout of a wait that has terms. */

@@ -101,7 +101,7 @@ __syscall int sync_ipc_detach(struct sync_ipc_server *server);
  * @retval -EPIPE The server died or detached while it held the request. Outcome unknown.
  * @retval -ECANCELED The endpoint is closed, or its last server left. Never delivered.
  * @retval -EMSGSIZE tx_len exceeds the server's rx_size or the Kconfig limit. Never delivered.
- * @retval -EDEADLK The call would wait for the calling thread. Never delivered.
+ * @retval -EDEADLK The call would wait for the calling thread, or hang the boot. Never delivered.
  * @retval -EINVAL The caller cannot wait: an ISR, the idle thread, or code before POST_KERNEL.
  */
 __syscall_always_inline int sync_ipc_call(struct sync_ipc_endpoint *ep, struct sync_ipc_msg *msg,

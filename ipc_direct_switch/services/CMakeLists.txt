@@ -9,7 +9,7 @@ endif()
 
 if(CONFIG_SYNC_IPC_SERVICES)
   zephyr_syscall_header(${headers}/sync_ipc_control.h ${headers}/sync_ipc_session.h)
-  zephyr_library_sources(boot.c ceilings.c endpoints.c instances.c monitor.c query.c sessions.c)
+  zephyr_library_sources(ceilings.c endpoints.c instances.c monitor.c query.c sessions.c starts.c)
   zephyr_linker_sources(ROM_SECTIONS sections.ld)
 endif()
 

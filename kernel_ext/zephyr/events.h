@@ -39,6 +39,9 @@ bool z_handoff_on_settle(void);
 /* Without the lock: the tick of z_handoff_timer_set() has come, or has been moved just too late. */
 void z_handoff_on_timer(void);
 
+/* The delay of z_handoff_boot_check_after() has passed. This may leave backlog. */
+void z_handoff_on_boot_check(void);
+
 /* Without the lock, and with interrupts masked: this CPU is about to idle. */
 void z_handoff_on_idle(void);
 

@@ -21,7 +21,7 @@ endfunction()
 # Zephyr defines its kernel target after it has read the modules.
 cmake_language(DEFER DIRECTORY ${ZEPHYR_BASE} CALL handoff_add_ipc_to_kernel)
 
-handoff_ipc_sources(mutexes.c priorities.c steps.c ${back_end}/timer.c)
+handoff_ipc_sources(boot_check.c mutexes.c priorities.c steps.c ${back_end}/timer.c)
 if(CONFIG_SYNC_IPC_DIRECT_SWITCH AND CONFIG_TIMESLICING AND NOT CONFIG_SYNC_IPC_POLICY_STRICT)
   handoff_ipc_sources(../sched/shared_slice.c)
 endif()

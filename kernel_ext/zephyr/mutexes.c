@@ -36,6 +36,13 @@ struct k_mutex *z_handoff_awaited_mutex(struct k_thread *thread)
 	return wait_of(thread)->mutex;
 }
 
+struct k_thread *z_handoff_mutex_blocker(struct k_thread *thread)
+{
+	struct k_mutex *mutex = z_handoff_awaited_mutex(thread);
+
+	return mutex != NULL && z_is_inactive_timeout(&thread->base.timeout) ? mutex->owner : NULL;
+}
+
 void z_handoff_visit_mutex_waiters(void (*visit)(struct k_thread *, struct k_thread *))
 {
 	for (struct k_thread *thread = waiters; thread != NULL; thread = wait_of(thread)->next) {
@@ -55,20 +62,25 @@ bool z_handoff_has_mutex_waiter(struct k_thread *owner)
 	return thread != NULL;
 }
 
+/* A thread has begun to wait for a mutex or, without `waits`, has stopped. */
+static __noinline void tell_servers(struct k_thread *thread, bool waits)
+{
+	struct k_mutex *mutex = wait_of(thread)->mutex;
+
+	z_handoff_on_mutex_wait(thread, waits ? mutex : NULL);
+	if (mutex->owner != thread) {
+		z_handoff_on_mutex_waiters(mutex->owner);
+	}
+}
+
 void z_handoff_mutex_forget(struct k_thread *thread)
 {
 	struct k_thread **place = place_of(thread);
 
 	if (*place != NULL) {
-		struct k_thread *owner = wait_of(thread)->mutex->owner;
-
 		*place = wait_of(thread)->next;
-		if (z_handoff_server_count == 0) {
-			return;
-		}
-		z_handoff_on_mutex_wait(thread, NULL);
-		if (owner != thread) {
-			z_handoff_on_mutex_waiters(owner);
+		if (z_handoff_server_count != 0) {
+			tell_servers(thread, false);
 		}
 	}
 }
@@ -103,8 +115,7 @@ void z_handoff_mutex_wait(struct mutex_wait *wait, struct k_mutex *mutex, k_time
 	thread->base.swap_data = wait;
 	waiters = thread;
 	if (z_handoff_server_count != 0) {
-		z_handoff_on_mutex_wait(thread, mutex);
-		z_handoff_on_mutex_waiters(mutex->owner);
+		tell_servers(thread, true);
 		(void)z_handoff_on_settle();
 	}
 	sched_unlock_state();

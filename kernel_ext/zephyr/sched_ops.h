@@ -183,6 +183,9 @@ void z_handoff_leave_steps(sched_key_t key);
 void z_handoff_timer_set(uint64_t tick, uint64_t now);
 void z_handoff_timer_stop(void);
 
+/* Has z_handoff_on_boot_check() called once. No such call may be outstanding. */
+void z_handoff_boot_check_after(k_timeout_t delay);
+
 /* Changes the priority that a thread runs at. It goes behind its new equals, ready or waiting. */
 void z_handoff_set_priority(struct k_thread *thread, int priority);
 
@@ -203,6 +206,9 @@ void z_handoff_base_leave(struct k_thread *thread, int base);
 
 /* The mutex that a thread waits for, or NULL. */
 struct k_mutex *z_handoff_awaited_mutex(struct k_thread *thread);
+
+/* The owner of the mutex that a thread waits for without a timeout, or NULL. */
+struct k_thread *z_handoff_mutex_blocker(struct k_thread *thread);
 
 /* Calls `visit` for each thread that waits for a mutex. */
 void z_handoff_visit_mutex_waiters(void (*visit)(struct k_thread *waiter, struct k_thread *owner));

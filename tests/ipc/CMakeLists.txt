@@ -26,7 +26,7 @@ if(CONFIG_SYNC_IPC)
   target_sources(app PRIVATE src/peer.c)
   target_sources_ifdef(CONFIG_CPP app PRIVATE src/cxx.cpp)
   add_suites(deadlock death isr lifecycle messages notify stress thread_control timeouts)
-  add_suites(closed_memory timeout_range warm_reset)
+  add_suites(boot closed_memory timeout_range warm_reset)
   add_suites_ifdef(CONFIG_SYNC_IPC_PRIORITY_INHERITANCE
     inherit inherit_mutex mutex_chains save_restore)
   add_suites_ifdef(CONFIG_SMP smp_mutex)
