@@ -20,7 +20,7 @@ static int unboosted(struct k_thread *thread)
 	return offset <= UINT8_MAX ? (int)offset + INT8_MIN : INT8_MIN;
 }
 
-static void note_base(struct k_thread *thread, int base, int running)
+static inline void note_base(struct k_thread *thread, int base, int running)
 {
 	if (IS_ENABLED(CONFIG_SYNC_IPC_PRIORITY_INHERITANCE) &&
 	    (running < base || unboosted(thread) != INT8_MIN)) {
@@ -66,20 +66,32 @@ void z_handoff_raise_owner(struct k_thread *owner, int priority)
 	(void)set_for_mutex(owner, priority, owner->base.pended_on != NULL);
 }
 
-bool z_handoff_mutex_priority_set(struct k_thread *owner, int priority)
+/* An owner that waits itself may pass the change on to a server. */
+static __noinline bool set_and_pass_on(struct k_thread *owner, int priority)
 {
-	bool reschedule = false;
+	bool reschedule = set_for_mutex(owner, priority, true);
 
-	sched_lock_state();
-	if (z_handoff_on_base_get(owner, INT_MAX) == INT_MAX) {
-		reschedule = set_for_mutex(owner, priority, true);
-		if (z_handoff_on_priority_change(owner)) {
-			z_handoff_pass(false);
-			reschedule = true;
-		}
+	if (z_handoff_on_priority_change(owner)) {
+		z_handoff_pass(false);
+		reschedule = true;
 	}
 	sched_unlock_state();
 	return reschedule;
+}
+
+bool z_handoff_mutex_priority_set(struct k_thread *owner, int priority)
+{
+	sched_lock_state();
+	if (z_handoff_server_count != 0 && z_handoff_on_base_get(owner, INT_MAX) != INT_MAX) {
+		sched_unlock_state();
+		return false;
+	}
+	if (owner->base.pended_on != NULL || sched_wait_of(owner) != NULL) {
+		return set_and_pass_on(owner, priority);
+	}
+	note_base(owner, z_handoff_base_take(owner), priority);
+	sched_unlock_state();
+	return z_thread_prio_set(owner, priority);
 }
 
 /*
