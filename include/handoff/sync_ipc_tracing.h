@@ -42,6 +42,8 @@ enum sync_ipc_trace_event {
 	SYNC_IPC_TRACE_REPLY,
 	/** The endpoint, and the bits. */
 	SYNC_IPC_TRACE_NOTIFY,
+	/** An asynchronous call is about to be tried. The endpoint, and words[0]. */
+	SYNC_IPC_TRACE_SUBMIT,
 };
 
 /**

@@ -220,8 +220,10 @@ static ALWAYS_INLINE int launch(sched_key_t key, struct sync_ipc_endpoint *ep,
 int z_impl_sync_ipc_submit(struct sync_ipc_endpoint *ep, struct sync_ipc_async *async,
 			   const struct sync_ipc_lease *leases, size_t count, k_timeout_t timeout)
 {
-	sched_key_t key = ipc_enter();
+	sched_key_t key;
 
+	IPC_TRACE(SUBMIT, ep, async->msg.words[0]);
+	key = ipc_enter();
 	if (async->result == -EINPROGRESS) {
 		return ipc_leave(key, -EBUSY);
 	}
@@ -373,6 +375,7 @@ static inline int z_vrfy_sync_ipc_submit(struct sync_ipc_endpoint *ep, struct sy
 		error = verify_completion(&completion);
 	}
 
+	IPC_TRACE(SUBMIT, ep, msg.words[0]);
 	key = ipc_enter();
 	if (find(async) != NULL) {
 		return ipc_leave(key, -EBUSY);

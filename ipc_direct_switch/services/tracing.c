@@ -20,6 +20,7 @@ __weak void sync_ipc_trace(enum sync_ipc_trace_event event, const void *object, 
 		[SYNC_IPC_TRACE_RECV_EXIT] = "sync_ipc_recv_exit",
 		[SYNC_IPC_TRACE_REPLY] = "sync_ipc_reply",
 		[SYNC_IPC_TRACE_NOTIFY] = "sync_ipc_notify",
+		[SYNC_IPC_TRACE_SUBMIT] = "sync_ipc_submit",
 	};
 
 	sys_trace_named_event(names[event], (uint32_t)(uintptr_t)object, (uint32_t)value);

@@ -2,6 +2,7 @@
 
 #include "peer.h"
 
+#include <handoff/sync_ipc_async.h>
 #include <handoff/sync_ipc_tracing.h>
 
 struct record {
@@ -73,4 +74,20 @@ VARIED_TEST(tracing, test_server)
 	};
 
 	play(true, wanted, ARRAY_SIZE(wanted));
+}
+
+ZTEST(tracing, test_submitter)
+{
+	static struct sync_ipc_async async;
+
+	sync_ipc_async_init(&async, MID, NULL);
+	async.msg.words[0] = 9;
+	followed = &ep_a;
+	record_count = 0;
+	expect(sync_ipc_submit(&ep_a, &async, NULL, 0, K_NO_WAIT), -EAGAIN);
+	followed = NULL;
+
+	expect(record_count, 1);
+	expect(records[0].event, SYNC_IPC_TRACE_SUBMIT);
+	expect(records[0].value, 9);
 }
