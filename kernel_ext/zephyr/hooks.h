@@ -26,7 +26,7 @@
 void z_handoff_zephyr_abort(struct k_thread *thread);
 void z_handoff_zephyr_priority_set(k_tid_t thread, int priority);
 
-/* abort.c */
+/* steps.c */
 void z_handoff_abort(struct k_thread *thread);
 void z_handoff_abort_hook(struct k_thread *thread);
 

@@ -21,12 +21,45 @@ static ALWAYS_INLINE void idle_begin(void)
 	}
 }
 
-/* The first thing that the idle loop does once it has masked interrupts. */
+/*
+ * Any thread may idle the CPU. Those calls are inline, so the linker leads them here, unless the
+ * application wraps the same functions.
+ */
+void __real_arch_cpu_idle(void);
+void __real_arch_cpu_atomic_idle(unsigned int key);
+
+static void thread_idle_begin(void)
+{
+	unsigned int key = arch_irq_lock();
+
+	if (!k_is_in_isr()) {
+		idle_begin();
+	}
+	arch_irq_unlock(key);
+}
+
+static void thread_idle(void)
+{
+	thread_idle_begin();
+	__real_arch_cpu_idle();
+}
+
+__weak __attribute__((alias("thread_idle"))) void __wrap_arch_cpu_idle(void);
+
+__weak __used void __wrap_arch_cpu_atomic_idle(unsigned int key)
+{
+	thread_idle_begin();
+	__real_arch_cpu_atomic_idle(key);
+}
+
+/* The idle loop has taken the step already. */
+#define CPU_IDLE (__wrap_arch_cpu_idle == thread_idle ? __real_arch_cpu_idle : __wrap_arch_cpu_idle)
+
+/* The first thing that it does once it has masked interrupts. */
 #if defined(CONFIG_PM) && defined(CONFIG_SMP) && defined(CONFIG_SCHED_LAZY_TIMESLICE)
 #define z_get_next_timeout_expiry()                                                                \
 	(idle_begin(), z_handoff_timer_limit_sleep(z_get_next_timeout_expiry()))
 #elif defined(CONFIG_PM)
 #define z_get_next_timeout_expiry() (idle_begin(), z_get_next_timeout_expiry())
-#else
-#define k_cpu_idle() (idle_begin(), k_cpu_idle())
 #endif
+#define k_cpu_idle() (IS_ENABLED(CONFIG_PM) ? (void)0 : idle_begin(), CPU_IDLE())

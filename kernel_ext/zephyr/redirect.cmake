@@ -35,12 +35,13 @@ endfunction()
 #   INCLUDE <header>      is compiled with this header of kernel_ext/zephyr/ ahead of its first line
 #   RENAME <old>=<new>... is compiled with other names for these, which it must use
 #   DEFINE <macro>...     is compiled with these macros
+#   WRAP <function>...    gets every call of these, from the linker
 #   USES <regex>...       must use each of these names
 #   NO_OTHER <regex>      must use no name of this form but those of USES, RENAME and KNOWS
 #   KNOWS <regex>...      may use these
 function(handoff_redirect part)
   cmake_parse_arguments(PARSE_ARGV 1 row "" "FILE;DEFINING;MATCHING;INCLUDE;NO_OTHER"
-    "WHEN;RENAME;DEFINE;USES;KNOWS")
+    "WHEN;RENAME;DEFINE;WRAP;USES;KNOWS")
   if(checking)
     set(parts ${parts} ${part} PARENT_SCOPE)
     if(NOT misfit_${part})
@@ -133,6 +134,9 @@ endfunction()
 function(handoff_apply_row)
   handoff_find_file(file)
   handoff_append(COMPILE_DEFINITIONS ${row_RENAME} ${row_DEFINE})
+  foreach(name ${row_WRAP})
+    zephyr_link_libraries(-Wl,--wrap=${name})
+  endforeach()
   if(row_INCLUDE)
     handoff_append(COMPILE_OPTIONS "-include${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${row_INCLUDE}")
     handoff_append(COMPILE_DEFINITIONS ${traits})

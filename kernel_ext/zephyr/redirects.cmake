@@ -35,7 +35,8 @@ handoff_redirect(timer FILE kernel/timeout.c INCLUDE in_timeout.h
   KNOWS sys_clock_no_timeout
   NO_OTHER "sys_clock_[a-z_]*(timeout|announce|idle)[a-z_]*")
 handoff_confine(timer sys_clock_set_timeout timeout.c)
-handoff_redirect(timer FILE kernel/idle.c INCLUDE in_idle.h USES z_get_next_timeout_expiry k_cpu_idle)
+handoff_redirect(timer FILE kernel/idle.c INCLUDE in_idle.h WRAP arch_cpu_idle arch_cpu_atomic_idle
+  USES z_get_next_timeout_expiry k_cpu_idle)
 
 handoff_redirect(mpu FILE arch/arm/core/mpu/arm_core_mpu.c
   RENAME z_arm_configure_dynamic_mpu_regions=z_handoff_zephyr_mpu_switch)
@@ -45,12 +46,17 @@ handoff_redirect(msgq FILE kernel/msg_q.c INCLUDE in_msg_q.h USES memcpy)
 # The IPC, on either back end.
 
 handoff_redirect(ipc FILE kernel/idle.c INCLUDE in_idle.h WHEN NOT CONFIG_SCHED_LAZY_TIMER
+  WRAP arch_cpu_idle arch_cpu_atomic_idle
   USES z_get_next_timeout_expiry k_cpu_idle)
 handoff_redirect(ipc DEFINING z_impl_k_mutex_unlock INCLUDE in_mutex.h
   USES z_impl_k_mutex_lock z_pend_curr z_reschedule z_thread_prio_set "owner_orig_prio|orig_prio"
   KNOWS "z_is_[a-z_]+" "z_unpend_[a-z_]+"
   NO_OTHER "z_[a-z_]*(pend|prio_set|resched|swap)[a-z_]*")
-handoff_redirect(ipc DEFINING z_thread_abort INCLUDE in_threads.h DEFINE HANDOFF_HOOKS_ABORT)
+handoff_redirect(ipc DEFINING z_thread_abort INCLUDE in_threads.h WHEN CONFIG_ARCH_HAS_THREAD_ABORT
+  DEFINE HANDOFF_HOOKS_ABORT=z_thread_abort)
+handoff_redirect(ipc DEFINING z_impl_k_thread_abort INCLUDE in_threads.h
+  WHEN NOT CONFIG_ARCH_HAS_THREAD_ABORT
+  DEFINE HANDOFF_HOOKS_ABORT=z_impl_k_thread_abort)
 handoff_redirect(ipc MATCHING "^[ \t]+thread_abort_hook\\(" INCLUDE in_threads.h
   DEFINE HANDOFF_HOOKS_DEATH)
 handoff_redirect(ipc DEFINING z_impl_k_thread_priority_set INCLUDE in_threads.h

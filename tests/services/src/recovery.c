@@ -92,6 +92,24 @@ ZTEST(recovery, test_each_death_is_told_with_its_cause)
 	expect(deaths, before + 2);
 }
 
+static int call_and_linger(struct actor *self, const struct step *step)
+{
+	int error = patient_nap(DEADLINE_MS / 2, K_FOREVER).error;
+
+	k_busy_wait(10 * USEC_PER_MSEC);
+	return error;
+}
+
+ZTEST(recovery, test_restart_may_come_before_the_aborter_goes_on)
+{
+	struct actor *c = spawn('c', HIGH);
+
+	run(c, call_and_linger);
+	k_thread_abort(&patient_thread);
+	expect(finish(c), -EPIPE);
+	expect_death(SYNC_IPC_DEATH_ABORT);
+}
+
 ZTEST(recovery, test_deadline_ends_a_handler_that_hangs)
 {
 	int64_t before = k_uptime_get();

@@ -120,4 +120,26 @@ ZTEST(lazy_timer, test_an_idle_cpu_is_not_woken_for_a_cancelled_timeout)
 	zassert_true(k_uptime_ticks() >= now + 20);
 }
 
+ZTEST(lazy_timer, test_a_thread_that_idles_is_not_woken_for_a_cancelled_timeout)
+{
+	Z_TEST_SKIP_IFDEF(CONFIG_SMP);
+
+	static K_TIMER_DEFINE(end, NULL, NULL);
+
+	fresh_tick();
+	cancel_a_timeout();
+	k_timer_start(&end, K_TICKS(20), K_NO_WAIT);
+	k_cpu_idle();
+	zassert_equal(k_timer_status_get(&end), 1);
+
+	/* This one may return for an event that is no interrupt. */
+	cancel_a_timeout();
+	k_timer_start(&end, K_TICKS(20), K_NO_WAIT);
+	settings = 0;
+	k_cpu_atomic_idle(irq_lock());
+	zassert_equal(settings, 1 + k_timer_status_get(&end));
+	zassert_true(settings == 2 || k_timer_remaining_ticks(&end) > 15);
+	k_timer_stop(&end);
+}
+
 #endif
