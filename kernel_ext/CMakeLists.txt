@@ -28,6 +28,8 @@ endif()
 set(traits "")
 handoff_trait(HANDOFF_ZEPHYR_SLICE_SIZE kernel/timeslicing.c z_time_slice_size)
 handoff_trait(HANDOFF_ZEPHYR_HELD_MUTEXES kernel/mutex.c held_mutexes)
+handoff_trait(HANDOFF_ZEPHYR_SAVED_PRIORITY kernel/mutex.c
+  "mutex->([a-z_]+) = [a-z_]+->base.prio" VALUE)
 handoff_trait(HANDOFF_ZEPHYR_COOP_METAIRQ kernel/sched.c
   "CONFIG_NUM_COOP_PRIORITIES > CONFIG_NUM_METAIRQ_PRIORITIES")
 handoff_trait(HANDOFF_ZEPHYR_NEXT_TIMEOUT_VOID kernel/timeout.c "next_timeout\\(void\\)")

@@ -59,7 +59,7 @@ else()
 endif()
 
 handoff_option(SYNC_IPC ${snippet}
-  "MULTITHREADING, SYS_CLOCK_EXISTS, and stacks that all CPUs see (no KERNEL_COHERENCE)")
+  "MULTITHREADING, SYS_CLOCK_EXISTS, and stacks that all CPUs see (no KERNEL_COHERENCE)" ipc)
 if(CONFIG_SYNC_IPC)
   handoff_option(SYNC_IPC_DIRECT_SWITCH ${snippet} "${one_cpu}" hooked)
 else()

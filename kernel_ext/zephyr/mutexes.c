@@ -139,7 +139,7 @@ int z_handoff_mutex_locked(struct k_mutex *mutex)
 	int base = z_handoff_on_base_get(mutex->owner, INT_MAX);
 
 	if (base != INT_MAX && mutex->lock_count == 1) {
-		mutex->owner_orig_prio = base;
+		mutex->HANDOFF_ZEPHYR_SAVED_PRIORITY = base;
 	}
 	return 0;
 }

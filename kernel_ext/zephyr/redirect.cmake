@@ -75,12 +75,16 @@ function(handoff_confine part pattern)
   endforeach()
 endfunction()
 
-# handoff_trait(<macro> <file> <regex>): adds the macro to `traits` if the file's code matches.
+# handoff_trait(<macro> <file> <regex> [VALUE]): adds the macro to `traits` if the file's code
+# matches. With VALUE, it stands for the first group.
 function(handoff_trait macro file pattern)
   handoff_read_code(${file} code)
-  if(code MATCHES "${pattern}")
-    set(traits ${traits} ${macro} PARENT_SCOPE)
+  if(NOT code MATCHES "${pattern}")
+    return()
+  elseif(ARGN)
+    string(APPEND macro =${CMAKE_MATCH_1})
   endif()
+  set(traits ${traits} ${macro} PARENT_SCOPE)
 endfunction()
 
 # The rest work on their caller's row_* and `code`.

@@ -49,7 +49,8 @@ handoff_redirect(ipc FILE kernel/idle.c INCLUDE in_idle.h WHEN NOT CONFIG_SCHED_
   WRAP arch_cpu_idle arch_cpu_atomic_idle
   USES z_get_next_timeout_expiry k_cpu_idle)
 handoff_redirect(ipc DEFINING z_impl_k_mutex_unlock INCLUDE in_mutex.h
-  USES z_impl_k_mutex_lock z_pend_curr z_reschedule z_thread_prio_set "owner_orig_prio|orig_prio"
+  USES z_impl_k_mutex_lock z_pend_curr z_reschedule z_thread_prio_set
+    "held_mutexes|mutex->[a-z_]+ = [a-z_]+->base.prio"
   KNOWS "z_is_[a-z_]+" "z_unpend_[a-z_]+"
   NO_OTHER "z_[a-z_]*(pend|prio_set|resched|swap)[a-z_]*")
 handoff_redirect(ipc DEFINING z_thread_abort INCLUDE in_threads.h WHEN CONFIG_ARCH_HAS_THREAD_ABORT

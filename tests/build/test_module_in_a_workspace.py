@@ -371,6 +371,18 @@ def test_on_an_unknown_scheduler_the_snippet_keeps_what_it_can(renamed_scheduler
     } <= options
 
 
+def test_on_an_unknown_mutex_the_snippet_leaves_out_the_ipc_alone(workspace):
+    mutex = workspace.top / "zephyr" / "kernel" / "mutex.c"
+    original = mutex.rename(mutex.with_name("mutex.c.original"))
+    try:
+        mutex.write_text(original.read_text().replace("base.prio", "base .prio"))
+        notice, options = with_snippet(workspace, "new_mutex", "mps2/an385")
+    finally:
+        original.replace(mutex)
+    assert re.search("left out SYNC_IPC, for want of .*kernel/mutex.c", notice)
+    assert {*SNIPPET_OPTIONS} - options == {"SYNC_IPC", "SYNC_IPC_DIRECT_SWITCH"}
+
+
 def test_zephyrs_kernel_files_are_still_relocated(workspace):
     settings = ["-DRELOCATED=sched.c;mutex.c;thread.c;timeslicing.c;timeout.c;msg_q.c"]
     settings += ["-DCONFIG_CODE_DATA_RELOCATION=y", "-DCONFIG_ARM_MPU=n"]
