@@ -28,13 +28,11 @@ static ALWAYS_INLINE void idle_begin(void)
 void __real_arch_cpu_idle(void);
 void __real_arch_cpu_atomic_idle(unsigned int key);
 
-static void thread_idle_begin(void)
+static ALWAYS_INLINE void thread_idle_begin(void)
 {
 	unsigned int key = arch_irq_lock();
 
-	if (!k_is_in_isr()) {
-		idle_begin();
-	}
+	idle_begin();
 	arch_irq_unlock(key);
 }
 
