@@ -7,6 +7,8 @@ project(irq_sweep)
 
 if(CONFIG_ZERO_LATENCY_IRQS)
   target_sources(app PRIVATE src/zero_latency.c)
+elseif(CONFIG_SMP)
+  target_sources(app PRIVATE src/cast.c src/other_cpu.c src/requests.c src/sweep.c)
 else()
   target_sources(app PRIVATE
     src/actors.c src/cast.c src/contention.c src/crowd.c src/leases.c src/main.c src/sweep.c
@@ -15,4 +17,4 @@ else()
   target_sources_ifdef(CONFIG_SYNC_IPC_ASYNC app PRIVATE src/requests.c)
 endif()
 target_sources_ifdef(CONFIG_SOC_SERIES_MPS2 app PRIVATE src/alarm_mps2.c)
-target_sources_ifdef(CONFIG_BOARD_QEMU_RISCV32 app PRIVATE src/alarm_riscv_virt.c)
+target_sources_ifdef(CONFIG_RISCV app PRIVATE src/alarm_riscv_virt.c)

@@ -3,6 +3,7 @@
 /* The Goldfish real-time clock of QEMU's virt machine, which counts nanoseconds. */
 
 #include "alarm.h"
+#include "other_cpu.h"
 
 #include <zephyr/irq_multilevel.h>
 #include <zephyr/irq_offload.h>
@@ -45,6 +46,7 @@ void alarm_run_below(void (*handler)(const void *))
 void alarm_init(void (*handler)(struct landing))
 {
 	on_alarm = handler;
+	IF_ENABLED(CONFIG_SMP, (other_cpu_dedicate(RTC_IRQ, MACHINE_TIMER_IRQ);))
 	irq_disable(MACHINE_TIMER_IRQ);
 	IRQ_CONNECT(RTC_IRQ, 1, alarm_isr, NULL, 0);
 	irq_enable(RTC_IRQ);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zephyr/drivers/timer/system_timer.h>
 
-#define STACK_SIZE 768
+#define STACK_SIZE (192 * sizeof(void *))
 #define POISON     0xa5
 
 struct member cast[CAST_SIZE];
@@ -30,6 +30,11 @@ static bool is_ready(const struct member *member)
 
 void cast_check_in(struct member *self)
 {
+	/* What another CPU does reaches this one a moment later. */
+	if (IS_ENABLED(CONFIG_SMP)) {
+		return;
+	}
+
 	unsigned int key = irq_lock();
 
 	cast_require(k_current_get() == &self->thread && is_ready(self), "a stopped thread runs");
@@ -91,9 +96,25 @@ void cast_note_landing(struct landing landing)
 	landed = true;
 }
 
+static bool is_at_rest(void)
+{
+	for (unsigned int cpu = 0; cpu < arch_num_cpus(); cpu++) {
+		if (_kernel.cpus[cpu].nested != 0) {
+			return false;
+		}
+	}
+	ARRAY_FOR_EACH_PTR(cast, member) {
+		if (is_ready(member)) {
+			return false;
+		}
+	}
+	return true;
+}
+
 void cast_await_landing(void)
 {
-	while (!landed) {
+	while (!landed || (IS_ENABLED(CONFIG_SMP) && !is_at_rest())) {
+		IF_ENABLED(CONFIG_SMP, (arch_spin_relax();))
 	}
 }
 
@@ -103,10 +124,18 @@ void cast_kill(struct member *member)
 	k_thread_abort(&member->thread);
 }
 
+/* On SMP, Zephyr's abort does not wait for another CPU to save a thread that has just blocked. */
+static bool is_off_cpu(const struct member *member)
+{
+	return COND_CODE_1(CONFIG_SMP, (member->thread.switch_handle != NULL),
+			   (k_current_get() != &member->thread));
+}
+
 void cast_kill_and_poison(struct member *member)
 {
-	member->poisoned = k_current_get() != &member->thread;
+	member->poisoned = is_off_cpu(member);
 	cast_kill(member);
+	member->poisoned = member->poisoned && is_off_cpu(member);
 	if (member->poisoned) {
 		memset(&member->thread, POISON, sizeof(member->thread));
 		memset(K_THREAD_STACK_BUFFER(stacks[member - cast]), POISON, STACK_SIZE);

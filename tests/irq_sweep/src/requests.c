@@ -40,13 +40,13 @@ static struct sync_ipc_pin pin;
 static uint32_t lent[4];
 
 static struct {
-	/* From a pin's success until its stop function or its unpin. */
-	bool in_use;
-	int stops;
+	/* From a pin's success until its unpin. */
+	volatile bool pinned;
+	volatile int stops;
 	bool cancelled;
 	struct fate {
 		int submitted;
-		int completions;
+		volatile int completions;
 		int result;
 		int received;
 		int reply;
@@ -56,9 +56,13 @@ static struct {
 /* How many trials of a sweep stopped a pin. */
 static unsigned int stopped_pins;
 
+static bool is_in_use(void)
+{
+	return seen.pinned && seen.stops == 0;
+}
+
 static void stop(struct sync_ipc_pin *stopped)
 {
-	seen.in_use = false;
 	seen.stops++;
 }
 
@@ -68,7 +72,7 @@ static void end(int index, int result, const struct sync_ipc_msg *msg)
 
 	fate->completions++;
 	fate->result = result;
-	cast_require(index != 0 || !seen.in_use, "the client has its memory back, still pinned");
+	cast_require(index != 0 || !is_in_use(), "the client has its memory back, still pinned");
 	cast_require(msg->words[0] == (result == 0 ? ANSWER : QUESTION), "the words are wrong");
 }
 
@@ -103,16 +107,13 @@ static void ask(struct member *self)
 static void use_lease(sync_ipc_handle_t handle)
 {
 	int result = sync_ipc_pin(&object, handle, 0, SYNC_IPC_LEASE_WRITE, stop, &pin);
-	unsigned int key = irq_lock();
 
-	seen.in_use = result == 0 && seen.stops == 0;
-	cast_require(!seen.in_use || seen.fates[0].completions == 0, "an ended call is pinned");
-	irq_unlock(key);
-
+	seen.pinned = result == 0;
+	cast_require(seen.fates[0].completions == 0 || !is_in_use(), "an ended call is pinned");
 	cast_require(result == 0 || (result == -ESRCH && seen.stops == 0), "wrong result of a pin");
 	if (result == 0) {
 		cast_require(pin.buf == lent, "the pin is not the lease");
-		seen.in_use = false;
+		seen.pinned = false;
 		result = sync_ipc_unpin(&pin);
 		cast_require(seen.stops == (result == -ESRCH), "unpin and stop disagree");
 	}
@@ -153,7 +154,7 @@ static void interrupt(struct landing landing)
 		break;
 	case KILL_CLIENT:
 		cast_kill_and_poison(client);
-		cast_require(!plot->blocks || !seen.in_use, "a dead client's memory is pinned");
+		cast_require(!plot->blocks || !is_in_use(), "a dead client's memory is pinned");
 		break;
 	case KILL_SERVER:
 		cast_kill(server);
@@ -207,7 +208,7 @@ static void judge(const struct fate *fate, const struct sync_ipc_async *request)
 static struct verdict run(const void *scenario, uint32_t delay)
 {
 	plot = scenario;
-	memset(&seen, 0, sizeof(seen));
+	memset((void *)&seen, 0, sizeof(seen));
 	ARRAY_FOR_EACH(requests, i) {
 		seen.fates[i].submitted = seen.fates[i].reply = UNFINISHED;
 		sync_ipc_async_init(&requests[i], 4 - i, complete);
@@ -225,7 +226,7 @@ static struct verdict run(const void *scenario, uint32_t delay)
 	ARRAY_FOR_EACH(requests, i) {
 		judge(&seen.fates[i], &requests[i]);
 	}
-	cast_require(seen.stops <= 1 && !seen.in_use, "a pin was stopped twice, or never");
+	cast_require(seen.stops <= 1 && !is_in_use(), "a pin was stopped twice, or never");
 	stopped_pins += seen.stops;
 
 	struct verdict verdict = cast_end();
