@@ -21,9 +21,9 @@ static struct {
 		BOOT_WATCHED,
 		BOOT_OVER
 	} phase;
-	/* What held up the boot at the last look, and for how long it has. Only compared. */
+	/* What held up the boot at the last look, and since when. Only compared. */
 	const struct z_sync_ipc_wait *wait;
-	uint32_t waited_ms;
+	uint32_t since_tick;
 } boot;
 
 /* The request without a server that the boot waits for, with no timeout on the way, or NULL. */
@@ -47,8 +47,12 @@ static struct z_sync_ipc_wait *dead_end(void)
 	return NULL;
 }
 
-void z_sync_ipc_watch_boot(void)
+void z_sync_ipc_watch_boot(const struct z_sync_ipc_wait *wait)
 {
+	/* A thread's next request lies where its last did. */
+	if (wait == boot.wait) {
+		boot.wait = NULL;
+	}
 	if (boot.phase == BOOT_UNWATCHED) {
 		boot.phase = BOOT_WATCHED;
 		z_handoff_boot_check_after(K_MSEC(STEP_MS));
@@ -57,6 +61,7 @@ void z_sync_ipc_watch_boot(void)
 
 void z_handoff_on_boot_check(void)
 {
+	uint32_t now = sys_clock_tick_get_32();
 	struct z_sync_ipc_wait *wait;
 
 	if (boot.phase == BOOT_OVER) {
@@ -64,10 +69,11 @@ void z_handoff_on_boot_check(void)
 	}
 	z_handoff_boot_check_after(K_MSEC(STEP_MS));
 	wait = dead_end();
-	boot.waited_ms = wait == boot.wait ? boot.waited_ms + STEP_MS : 0;
-	boot.wait = wait;
-	if (wait != NULL && boot.waited_ms >= CONFIG_SYNC_IPC_BOOT_WAIT_MS) {
-		boot.wait = NULL;
+	if (wait != boot.wait) {
+		boot.wait = wait;
+		boot.since_tick = now;
+	} else if (wait != NULL &&
+		   now - boot.since_tick >= k_ms_to_ticks_ceil32(CONFIG_SYNC_IPC_BOOT_WAIT_MS)) {
 		z_sync_ipc_complete(wait, -EDEADLK, NULL);
 	}
 }
@@ -81,5 +87,4 @@ static int end_boot(void)
 	return 0;
 }
 
-/* Priorities are sorted as text, so this one comes behind 99. */
-SYS_INIT(end_boot, APPLICATION, zz);
+SYS_INIT(end_boot, APPLICATION, SCHED_LAST_INIT_PRIORITY);

@@ -21,7 +21,7 @@ int z_sync_ipc_slow_submit(struct sync_ipc_endpoint *ep, struct z_sync_ipc_reque
 		return ipc_leave(key, result);
 	}
 	if (CONFIG_SYNC_IPC_BOOT_WAIT_MS > 0 && ep->servers == NULL) {
-		z_sync_ipc_watch_boot();
+		z_sync_ipc_watch_boot(&request->wait);
 	}
 	z_handoff_swap(key, &hint);
 	return request->wait.result;

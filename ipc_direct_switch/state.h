@@ -277,7 +277,7 @@ void z_sync_ipc_mark_servers(struct z_sync_ipc_wait *wait);
 /* boot.c */
 
 /* A request has been queued on an endpoint without a server. */
-void z_sync_ipc_watch_boot(void);
+void z_sync_ipc_watch_boot(const struct z_sync_ipc_wait *wait);
 
 /* alarm.c */
 

@@ -16,11 +16,15 @@
  * Picks one name where Zephyr defines a function, whose first parameter begins with a type, and
  * another where the same file calls it. A plain macro would rename both.
  */
-#define HOOK_NAME(defined, called, first, ...) HOOK_APPLY(HOOK_TYPE_##first, defined, _, called, _)
-#define HOOK_APPLY(...)                        HOOK_FOURTH(__VA_ARGS__)
-#define HOOK_FOURTH(a, b, c, name, ...)        name
-#define HOOK_TYPE_struct                       _, _,
-#define HOOK_TYPE_k_tid_t                      _, _,
+#define HOOK_NAME(defined, called, first, ...)                                                     \
+	HOOK_APPLY(HOOK_CAST first, HOOK_CALLED, _, HOOK_BY_TYPE, _)(defined, called, first)
+#define HOOK_CALLED(defined, called, first)  called
+#define HOOK_BY_TYPE(defined, called, first) HOOK_APPLY(HOOK_TYPE_##first, defined, _, called, _)
+#define HOOK_CAST(...)                       _, _,
+#define HOOK_APPLY(...)                      HOOK_FOURTH(__VA_ARGS__)
+#define HOOK_FOURTH(a, b, c, name, ...)      name
+#define HOOK_TYPE_struct                     _, _,
+#define HOOK_TYPE_k_tid_t                    _, _,
 
 /* Zephyr's own functions, under these names. */
 void z_handoff_zephyr_abort(struct k_thread *thread);

@@ -30,9 +30,16 @@ void __real_arch_cpu_atomic_idle(unsigned int key);
 
 static ALWAYS_INLINE void thread_idle_begin(void)
 {
+	if (k_is_user_context()) {
+		return;
+	}
+
 	unsigned int key = arch_irq_lock();
 
-	idle_begin();
+	/* The idle thread comes here from a power state, whose manager has set the timer. */
+	if (!IS_ENABLED(CONFIG_PM) || _current != _current_cpu->idle_thread) {
+		idle_begin();
+	}
 	arch_irq_unlock(key);
 }
 

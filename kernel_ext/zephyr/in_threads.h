@@ -25,25 +25,31 @@ static ALWAYS_INLINE int hook_at_most_base(struct k_thread *thread, int priority
 	return MAX(priority, base);
 }
 
-/*
- * The macro names the outermost function of an abort in kernel/. Zephyr's k_thread_abort() asserts
- * that the thread is dead, which must come before those whom the death wakes can create it again.
- */
 #ifdef HANDOFF_HOOKS_ABORT
 __weak __typeof__(z_handoff_abort) z_handoff_abort;
 
-void HANDOFF_HOOKS_ABORT(struct k_thread *thread)
+void z_thread_abort(struct k_thread *thread)
 {
 	(z_handoff_abort != NULL ? z_handoff_abort : z_handoff_zephyr_abort)(thread);
 }
 
-#ifdef CONFIG_ARCH_HAS_THREAD_ABORT
 #define z_thread_abort(...)                                                                        \
 	HOOK_NAME(z_handoff_zephyr_abort, z_thread_abort, __VA_ARGS__, _)(__VA_ARGS__)
-#else
-#define z_impl_k_thread_abort(...)                                                                 \
-	HOOK_NAME(z_handoff_zephyr_abort, z_impl_k_thread_abort, __VA_ARGS__, _)(__VA_ARGS__)
 #endif
+
+/* Zephyr's asserts that the thread is still dead, but a service may have restarted by then. */
+#ifdef HANDOFF_HOOKS_ABORT_ENTRY
+static __unused void zephyr_abort_entry(k_tid_t thread);
+
+void z_impl_k_thread_abort(k_tid_t thread)
+{
+	SYS_PORT_TRACING_OBJ_FUNC_ENTER(k_thread, abort, thread);
+	z_thread_abort(thread);
+	SYS_PORT_TRACING_OBJ_FUNC_EXIT(k_thread, abort, thread);
+}
+
+#define z_impl_k_thread_abort(...)                                                                 \
+	HOOK_NAME(zephyr_abort_entry, z_impl_k_thread_abort, __VA_ARGS__, _)(__VA_ARGS__)
 #endif
 
 /* The abort hook is switched on for this file alone, so the application can still have its own. */

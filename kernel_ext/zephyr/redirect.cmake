@@ -36,11 +36,12 @@ endfunction()
 #   RENAME <old>=<new>... is compiled with other names for these, which it must use
 #   DEFINE <macro>...     is compiled with these macros
 #   WRAP <function>...    gets every call of these, from the linker
+#   NO_LTO                is compiled without LTO
 #   USES <regex>...       must use each of these names
 #   NO_OTHER <regex>      must use no name of this form but those of USES, RENAME and KNOWS
 #   KNOWS <regex>...      may use these
 function(handoff_redirect part)
-  cmake_parse_arguments(PARSE_ARGV 1 row "" "FILE;DEFINING;MATCHING;INCLUDE;NO_OTHER"
+  cmake_parse_arguments(PARSE_ARGV 1 row "NO_LTO" "FILE;DEFINING;MATCHING;INCLUDE;NO_OTHER"
     "WHEN;RENAME;DEFINE;WRAP;USES;KNOWS")
   if(checking)
     set(parts ${parts} ${part} PARENT_SCOPE)
@@ -141,6 +142,9 @@ function(handoff_apply_row)
   foreach(name ${row_WRAP})
     zephyr_link_libraries(-Wl,--wrap=${name})
   endforeach()
+  if(row_NO_LTO AND CONFIG_LTO)
+    handoff_append(COMPILE_OPTIONS $<TARGET_PROPERTY:compiler,prohibit_lto>)
+  endif()
   if(row_INCLUDE)
     handoff_append(COMPILE_OPTIONS "-include${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${row_INCLUDE}")
     handoff_append(COMPILE_DEFINITIONS ${traits})

@@ -38,6 +38,10 @@ handoff_confine(timer sys_clock_set_timeout timeout.c)
 handoff_redirect(timer FILE kernel/idle.c INCLUDE in_idle.h WRAP arch_cpu_idle arch_cpu_atomic_idle
   USES z_get_next_timeout_expiry k_cpu_idle)
 
+# For the timer and the IPC. The linker wraps no call that LTO has resolved already.
+handoff_redirect(idle FILE arch/arm/core/cortex_m/cpu_idle.c WHEN CONFIG_CPU_CORTEX_M NO_LTO)
+handoff_redirect(idle FILE arch/riscv/core/cpu_idle.c WHEN CONFIG_RISCV NO_LTO)
+
 handoff_redirect(mpu FILE arch/arm/core/mpu/arm_core_mpu.c
   RENAME z_arm_configure_dynamic_mpu_regions=z_handoff_zephyr_mpu_switch)
 
@@ -53,11 +57,10 @@ handoff_redirect(ipc DEFINING z_impl_k_mutex_unlock INCLUDE in_mutex.h
     "held_mutexes|mutex->[a-z_]+ = [a-z_]+->base.prio"
   KNOWS "z_is_[a-z_]+" "z_unpend_[a-z_]+"
   NO_OTHER "z_[a-z_]*(pend|prio_set|resched|swap)[a-z_]*")
-handoff_redirect(ipc DEFINING z_thread_abort INCLUDE in_threads.h WHEN CONFIG_ARCH_HAS_THREAD_ABORT
-  DEFINE HANDOFF_HOOKS_ABORT=z_thread_abort)
+handoff_redirect(ipc DEFINING z_thread_abort INCLUDE in_threads.h DEFINE HANDOFF_HOOKS_ABORT)
 handoff_redirect(ipc DEFINING z_impl_k_thread_abort INCLUDE in_threads.h
-  WHEN NOT CONFIG_ARCH_HAS_THREAD_ABORT
-  DEFINE HANDOFF_HOOKS_ABORT=z_impl_k_thread_abort)
+  WHEN CONFIG_ASSERT AND NOT CONFIG_ARCH_HAS_THREAD_ABORT
+  DEFINE HANDOFF_HOOKS_ABORT_ENTRY)
 handoff_redirect(ipc MATCHING "^[ \t]+thread_abort_hook\\(" INCLUDE in_threads.h
   DEFINE HANDOFF_HOOKS_DEATH)
 handoff_redirect(ipc DEFINING z_impl_k_thread_priority_set INCLUDE in_threads.h

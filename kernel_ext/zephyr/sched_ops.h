@@ -32,6 +32,13 @@
 /* Bytes of stack that the deepest operation needs. */
 #define SCHED_STACK_NEED ((IS_ENABLED(CONFIG_NO_OPTIMIZATIONS) ? 192 : 96) * sizeof(void *))
 
+/* Init priorities are sorted by length and then as text, so this comes behind every number. */
+#ifdef HANDOFF_ZEPHYR_LONG_INIT_PRIORITIES
+#define SCHED_LAST_INIT_PRIORITY zzz
+#else
+#define SCHED_LAST_INIT_PRIORITY zz
+#endif
+
 typedef k_spinlock_key_t sched_key_t;
 
 extern struct k_spinlock z_handoff_lock;

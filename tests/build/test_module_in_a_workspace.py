@@ -345,6 +345,12 @@ def test_user_mode_links_no_ipc_that_it_never_calls(workspace):
     assert [name for name in linked if name.startswith(("z_sync_ipc_", "z_impl_sync_ipc_"))] == []
 
 
+def test_the_snippet_builds_in_user_mode_with_zephyrs_common_abort(workspace):
+    settings = ["-DCONFIG_USERSPACE=y", "-DCONFIG_ASSERT=y"]
+    _, options = with_snippet(workspace, "user_riscv", "qemu_riscv32", *settings)
+    assert "SYNC_IPC" in options and "ARCH_HAS_THREAD_ABORT" not in options
+
+
 @pytest.mark.parametrize(
     ("board", "setting", "left_out", "cause"),
     [

@@ -34,6 +34,19 @@ VARIED_TEST(idle, test_answered_call_leaves_no_timer)
 	expect(result(patient), -EAGAIN);
 }
 
+ZTEST(idle, test_answered_call_does_not_wake_a_thread_that_idles)
+{
+	Z_TEST_SKIP_IFNDEF(CONFIG_TICKLESS_KERNEL);
+
+	static K_TIMER_DEFINE(end, NULL, NULL);
+	struct actor *s = server('s', &ep_a);
+
+	expect(answer(s, deliver(client('c'), s, 1, periods(1)), 2), 0);
+	k_timer_start(&end, periods(2), K_NO_WAIT);
+	k_cpu_idle();
+	expect(k_timer_status_get(&end), 1);
+}
+
 #ifdef CONFIG_TRACING_USER
 static volatile bool armed;
 static int results[4];

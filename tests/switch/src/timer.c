@@ -142,4 +142,27 @@ ZTEST(lazy_timer, test_a_thread_that_idles_is_not_woken_for_a_cancelled_timeout)
 	k_timer_stop(&end);
 }
 
+#ifdef CONFIG_USERSPACE
+static void idle_once(void *p1, void *p2, void *p3)
+{
+	k_cpu_idle();
+	k_sem_give(p1);
+}
+
+ZTEST(lazy_timer, test_a_user_thread_may_idle)
+{
+	static K_THREAD_STACK_DEFINE(stack, 1024);
+	static struct k_thread thread;
+	static K_SEM_DEFINE(returned, 0, 1);
+
+	k_thread_create(&thread, stack, K_THREAD_STACK_SIZEOF(stack), idle_once, &returned, NULL,
+			NULL, 1, K_USER, K_FOREVER);
+	k_object_access_grant(&returned, &thread);
+	k_thread_start(&thread);
+	k_timer_start(&timer, K_TICKS(2), K_NO_WAIT);
+	zassert_ok(k_sem_take(&returned, K_TICKS(20)));
+	zassert_ok(k_thread_join(&thread, K_FOREVER));
+}
+#endif
+
 #endif
