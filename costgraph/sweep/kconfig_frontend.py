@@ -71,6 +71,7 @@ def _describe(library: Any, symbol: Any) -> dict[str, Any]:
         default = next((d for d in symbol.defaults if library.expr_value(d[1])), ())
         causes += [item for part in default for item in library.expr_items(part)]
     members = symbol.choice.syms if symbol.choice else []
+    needs = library.split_expr(symbol.direct_dep, library.AND)
     return {
         "prompt": node.prompt[0] if node.prompt else "",
         "file": node.filename,
@@ -79,6 +80,7 @@ def _describe(library: Any, symbol: Any) -> dict[str, Any]:
         "causes": sorted(
             {f"CONFIG_{c.name}" for c in causes if isinstance(c, library.Symbol) and c.tri_value}
         ),
+        "needs": [f"CONFIG_{term.name}" for term in needs if isinstance(term, library.Symbol)],
     }
 
 

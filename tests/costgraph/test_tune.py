@@ -74,8 +74,9 @@ PROMPTS = {
 }
 
 
-def symbol(prompt="", choice=(), file="Kconfig"):
-    return {"prompt": prompt, "file": file, "settable": True, "choice": choice, "causes": []}
+def symbol(prompt="", choice=(), file="Kconfig", needs=()):
+    related = {"choice": choice, "causes": [], "needs": needs}
+    return {"prompt": prompt, "file": file, "settable": True, **related}
 
 
 @pytest.fixture
@@ -112,6 +113,53 @@ def test_it_keeps_what_is_free_prices_the_rest_and_rejects_what_breaks(cli):
     assert cli.totals()["base+fast_copy+no_assert", "step"] == tuned["before"] - 70
     assert cli.built().count("base") == 1
     assert "fast_and" not in cli.ok("suggest", "--at-most", "step=9999", "--count", "99").out
+
+
+IN_THE_WAY = """
+#if defined(CONFIG_LTO) && defined(CONFIG_FAST_COPY)
+static inline __attribute__((always_inline))
+#else
+NOINLINE
+#endif
+void step(void)
+{
+#ifndef CONFIG_LTO
+	SPEND(10);
+#endif
+#ifndef CONFIG_FAST_COPY
+	SPEND(30);
+#endif
+#if defined(CONFIG_METER) && !defined(CONFIG_FAST_METER)
+	SPEND(90);
+#endif
+#ifdef CONFIG_METER
+	SPEND(20);
+#endif
+}
+
+void main(void)
+{
+	step();
+	costgraph_done();
+}
+"""
+
+
+def test_a_kept_option_makes_room_for_a_better_one_that_it_excludes(cli, monkeypatch):
+    (cli.app / "main.c").write_text(PRELUDE + IN_THE_WAY)
+    (cli.app / "prj.conf").write_text("CONFIG_METER=y\n")
+    catalogue = {
+        "CONFIG_LTO": symbol("Link time optimization"),
+        "CONFIG_FAST_COPY": symbol("Fast copy"),
+        "CONFIG_METER": symbol("Meter"),
+        "CONFIG_FAST_METER": symbol("Fast meter", needs=["CONFIG_METER"]),
+    }
+    monkeypatch.setenv("CATALOGUE", json.dumps(catalogue))
+    tuned = cli.json(*cli.tune, "--try", "FAST_METER", "--allow", "all")
+    lines = {trial["name"]: (trial["gain"], trial["gives_up"]) for trial in tuned["fragment"]}
+    assert lines == {"no_meter": (110, ["Meter"]), "fast_copy": (30, [])}
+    assert tuned["before"] - tuned["after"] == 140
+    assert sorted(settings(cli)) == ["FAST_COPY=y", "METER=n"]
 
 
 def test_a_limit_ends_the_search_with_a_whole_result(cli):

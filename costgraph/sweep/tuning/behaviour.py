@@ -17,6 +17,10 @@ _HEX = re.compile(r"\b0x[0-9a-fA-F]{4,16}\b")
 _OWN = ("costgraph:", "*** Booting", "*** Using")
 
 
+def lost_path(build: Build, paths: Sequence[str]) -> bool:
+    return any(not (found := build.measurement(path)) or found.total is None for path in paths)
+
+
 def flaw(baseline: Build, build: Build, paths: Sequence[str]) -> str | None:
     """Why a build's figures are no gain, whatever they are."""
     if build.crashed:

@@ -24,6 +24,8 @@ class Symbol(Struct):
     """The members of its choice that can be chosen."""
     causes: list[str]
     """The symbols that select it, or that give it its default."""
+    needs: list[str]
+    """The symbols without which it cannot be set."""
 
 
 Catalogue = dict[str, Symbol]
@@ -41,6 +43,7 @@ class Knowledge(Struct):
     protections: dict[str, str]
     output: str
     equivalent: str
+    inlines: str
     idle: dict[str, dict[str, str]]
     promises: dict[Aim, str]
     handoff: str

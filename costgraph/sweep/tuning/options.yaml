@@ -58,6 +58,9 @@ output: '(.*_)?LOG(_.*)?|BOOT_BANNER|PRINTK|THREAD_NAME'
 equivalent: >-
   (SIZE|SPEED|NO)_OPTIMIZATIONS.*|PICOLIBC_(SIZE|SPEED)_OPTIMIZATIONS|LTO|ISR_TABLES_LOCAL_DECLARATION|(SCHED|WAITQ)_(DUMB|SIMPLE|SCALABLE|MULTIQ)|.*_OPTIMIZE(_STRING)?_FOR_(SIZE|SPEED)|PICOLIBC_FAST_STRCMP|PICOLIBC_IO_SMALL_ULTOA|SYS_HEAP_(AUTO|BIG_ONLY)|IPI_OPTIMIZE
 
+# These inline across files. With another option, that can leave a path no calls to measure.
+inlines: LTO
+
 # With these values the symbol does nothing, and code that would start it no longer links.
 idle:
   TIMESLICING: {TIMESLICE_SIZE: '0', TIMESLICE_PER_THREAD: n}

@@ -9,12 +9,12 @@ from costgraph.analyses import likeness
 from costgraph.analyses.goal import Goal
 from costgraph.analyses.tuned import Trial, Tuned
 from costgraph.errors import InputError
-from costgraph.model import UNSET, Build, plain
+from costgraph.model import UNSET, Build, Options, plain
 from costgraph.sweep import diagnose
 from costgraph.sweep.bench import Bench
 from costgraph.sweep.plan import Choice
 from costgraph.sweep.tuning import evidence
-from costgraph.sweep.tuning.behaviour import Printed, flaw
+from costgraph.sweep.tuning.behaviour import Printed, flaw, lost_path
 from costgraph.sweep.tuning.candidates import candidates
 from costgraph.sweep.tuning.knowledge import FEATURES, Catalogue, knowledge, matches, price
 from costgraph.sweep.twister import read_catalogue
@@ -113,12 +113,34 @@ class Search:
         known = (self._catalogue[s] for s in choice.settings if s in self._catalogue)
         return {*choice.settings, *(member for symbol in known for member in symbol.choice)}
 
+    def _excludes(self, choice: Choice, kept: Choice) -> bool:
+        off = {symbol for symbol, value in choice.settings.items() if value == UNSET}
+        on = (s for s, value in kept.settings.items() if value != UNSET and s in self._catalogue)
+        needed = {need for symbol in on for need in self._catalogue[symbol].needs}
+        return bool(self._touched(kept) & self._touched(choice) or off & needed)
+
+    def _measure(self, choice: Choice) -> tuple[list[Choice], Build | str]:
+        """A kept option that stands in a candidate's way makes room for it."""
+        choices = [*(kept for kept in self._kept if not self._excludes(choice, kept)), choice]
+        self._result.builds += 1
+        build = self.bench.measure(choices)
+        if isinstance(build, str) or build.crashed or not lost_path(build, self.paths):
+            return choices, build
+        plain_ones = [
+            kept
+            for kept in choices[:-1]
+            if not any(matches(knowledge().inlines, symbol) for symbol in kept.settings)
+        ]
+        if plain_ones == choices[:-1] or self._result.builds >= self.builds:
+            return choices, build
+        self.bench.forget(choices)
+        self._result.builds += 1
+        return [*plain_ones, choice], self.bench.measure([*plain_ones, choice])
+
     def _try(self, choice: Choice) -> Trial:
-        rival = next((c for c in self._kept if self._touched(c) & self._touched(choice)), None)
-        choices = [*(kept for kept in self._kept if kept is not rival), choice]
-        result, trial = self._result, Trial(choice.name, choice.settings)
-        result.builds += 1
-        if isinstance(build := self.bench.measure(choices), str):
+        choices, build = self._measure(choice)
+        trial = Trial(choice.name, choice.settings)
+        if isinstance(build, str):
             trial = replace(trial, rejected=build)
         elif cause := flaw(self._baseline, build, self.paths):
             trial = replace(trial, rejected=cause)
@@ -129,25 +151,41 @@ class Search:
             if trial.rejected:
                 self.bench.forget(choices)
         if trial.rejected or trial.gain <= 0 or isinstance(build, str):
-            result.useless.append(trial)
+            self._result.useless.append(trial)
         elif trial.needs:
-            result.priced.append(trial)
+            self._result.priced.append(trial)
         else:
-            if old := next((t for t in result.fragment if rival and t.name == rival.name), None):
-                result.fragment.remove(old)
-                sums = {part: getattr(old, part) + getattr(trial, part) for part in ("rom", "ram")}
-                trial = replace(trial, gain=old.gain + trial.gain, gives_up=old.gives_up, **sums)
-            result.fragment.append(trial)
-            self._kept, self._best = choices, build
-            result.after, result.measured_as = (
-                self.goal.of(build).total or 0,
-                self.bench.name(choices),
-            )
+            trial = self._keep(trial, choices, build)
         return trial
+
+    def _keep(self, trial: Trial, choices: list[Choice], build: Build) -> Trial:
+        """A line that displaces others takes over their gains and costs, so that all still sum."""
+        result, names = self._result, {choice.name for choice in choices}
+        displaced = [old for old in result.fragment if old.name not in names]
+        sums = {
+            part: plain(sum(getattr(each, part) for each in (*displaced, trial)))
+            for part in ("gain", "rom", "ram")
+        }
+        still_off = {
+            about.prompt for s, about in self._catalogue.items() if build.option(s) == UNSET
+        }
+        lost = [prompt for old in displaced for prompt in old.gives_up if prompt in still_off]
+        trial = replace(trial, gives_up=[*lost, *trial.gives_up], **sums)
+        result.fragment = [*(old for old in result.fragment if old.name in names), trial]
+        self._kept, self._best = choices, build
+        result.after = self.goal.of(build).total or 0
+        result.measured_as = self.bench.name(choices)
+        return trial
+
+    def _still_had(self) -> Options:
+        """What the user can yet give up: the best build's settings, less those that it added."""
+        return {s: value for s, value in self._best.config.items() if s in self._baseline.config}
 
     def _weighed(self, choice: Choice, build: Build) -> Trial:
         best, prompts = self._best, {s: about.prompt for s, about in self._catalogue.items()}
-        off = [s for s, value in best.config.items() if value == "y" and build.option(s) == UNSET]
+        off = [
+            s for s, value in self._still_had().items() if value == "y" and build.option(s) == UNSET
+        ]
         off.sort(key=lambda symbol: symbol not in self._touched(choice))
         on = (prompts.get(s) or s for s, value in choice.settings.items() if value != UNSET)
         value = self.goal.of(build).total
@@ -164,7 +202,7 @@ class Search:
 
     def _price(self, choice: Choice, build: Build | None) -> dict[str, str]:
         """Before a build, by the settings alone; after it, by all that Kconfig made of them."""
-        before = self._best.config
+        before = self._still_had()
         guessed = {s: v for s, v in before.items() if s not in self._touched(choice)}
         guessed |= {s: v for s, v in choice.settings.items() if v != UNSET}
         return price(choice.settings, before, build.config if build else guessed, self._catalogue)
