@@ -162,6 +162,36 @@ def test_a_kept_option_makes_room_for_a_better_one_that_it_excludes(cli, monkeyp
     assert sorted(settings(cli)) == ["FAST_COPY=y", "METER=n"]
 
 
+EARLY_RETURN = """
+#ifndef CONFIG_ONE_BANK
+#define CONFIG_ONE_BANK 0
+#endif
+#define IS_ENABLED(symbol) (symbol)
+
+NOINLINE void step(void)
+{
+	if (IS_ENABLED(CONFIG_ONE_BANK)) {
+		SPEND(1);
+		return;
+	}
+	SPEND(50);
+}
+
+void main(void)
+{
+	step();
+	costgraph_done();
+}
+"""
+
+
+def test_an_option_that_returns_early_is_a_candidate(cli, monkeypatch):
+    (cli.app / "main.c").write_text(PRELUDE + EARLY_RETURN)
+    monkeypatch.setenv("CATALOGUE", json.dumps({"CONFIG_ONE_BANK": symbol("One bank")}))
+    tuned = cli.json(*cli.tune)
+    assert [(trial["name"], trial["gain"]) for trial in tuned["priced"]] == [("one_bank", 49)]
+
+
 def test_a_limit_ends_the_search_with_a_whole_result(cli):
     tuned = cli.json(*cli.tune, "--minutes", "0")
     assert cli.built() == ["base"] and settings(cli) == [] and len(tuned["untried"]) == 6

@@ -82,7 +82,8 @@ def _on_path(
         elif matches(known.equivalent, name) or (name not in config and promises(symbol, aim)):
             yield flipped, max(_ALTERNATIVE * governs, _PROMISED * mentioned)
         elif name not in config:
-            yield flipped, _ALTERNATIVE * min(1, evidence.for_lack[name] / total)
+            replaced = min(1, evidence.for_lack[name] / total)
+            yield flipped, _ALTERNATIVE * max(replaced, governs if symbol.choice else 0)
 
 
 def _without(

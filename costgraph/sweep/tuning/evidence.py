@@ -33,7 +33,7 @@ class Evidence:
     governs: Counter[str] = field(default_factory=Counter)
     """The cost of the code that is there, or runs, because the symbol has its value."""
     for_lack: Counter[str] = field(default_factory=Counter)
-    """The cost of the code that setting it would replace: under its `#else` or `#ifndef`."""
+    """The cost of the code that setting it would replace: its `#else`, or after its return."""
     essential: set[str] = field(default_factory=set)
     """Without these, the path itself is not built."""
     kernel: int = 0
@@ -150,6 +150,9 @@ def _conditional(lines: Iterable[str]) -> Iterator[tuple[int, str, set[str], set
             elif "IS_ENABLED" in code:
                 blocks.append(_Branch(set(), set(), indent))
                 blocks[-1].then(line)
+            elif code.startswith("return") and blocks and (taken := blocks[-1]).symbols:
+                # What follows an early return is its `else`.
+                blocks.insert(0, _Branch(set(), taken.symbols - taken.negated, taken.indent - 1))
         around = directives + blocks
         symbols = {symbol for branch in around for symbol in branch.symbols}
         yield number, line, symbols, {symbol for branch in around for symbol in branch.negated}
