@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 from compiled_apps import PRELUDE, workbench
@@ -10,6 +11,8 @@ from msgspec.structs import replace
 from test_baseline import path
 
 from costgraph.sweep.tuning.behaviour import Printed
+from costgraph.sweep.tuning.candidates import candidates
+from costgraph.sweep.tuning.evidence import Evidence
 from costgraph.sweep.tuning.knowledge import Symbol, kinds, price
 
 PROGRAM = """
@@ -190,6 +193,14 @@ def test_an_option_that_returns_early_is_a_candidate(cli, monkeypatch):
     monkeypatch.setenv("CATALOGUE", json.dumps({"CONFIG_ONE_BANK": symbol("One bank")}))
     tuned = cli.json(*cli.tune)
     assert [(trial["name"], trial["gain"]) for trial in tuned["priced"]] == [("one_bank", 49)]
+
+
+def test_a_member_of_a_choice_is_a_candidate_where_a_file_of_the_path_names_it():
+    members = ["CONFIG_ANY_SIZE", "CONFIG_TINY", "CONFIG_HUGE"]
+    catalogue = {name: Symbol(**symbol("Size", members)) for name in members}
+    seen = Evidence(mentioned=Counter({"CONFIG_TINY": 100}))
+    found = candidates({"CONFIG_ANY_SIZE": "y"}, catalogue, seen, 100, "speed")
+    assert [candidate.choice.name for candidate in found] == ["tiny"]
 
 
 def test_a_limit_ends_the_search_with_a_whole_result(cli):

@@ -25,6 +25,7 @@ _MOST = 0.8
 _PER_CAUSE = 0.7
 _ALTERNATIVE = 0.5
 _PROMISED = 0.2
+_MEMBER = 0.1
 _HANDOFF = 0.3
 
 
@@ -83,7 +84,8 @@ def _on_path(
             yield flipped, max(_ALTERNATIVE * governs, _PROMISED * mentioned)
         elif name not in config:
             replaced = min(1, evidence.for_lack[name] / total)
-            yield flipped, _ALTERNATIVE * max(replaced, governs if symbol.choice else 0)
+            # The test of a choice's member is folded away, and leaves no line on the path.
+            yield flipped, max(_ALTERNATIVE * replaced, _MEMBER * mentioned * bool(symbol.choice))
 
 
 def _without(
