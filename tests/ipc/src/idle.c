@@ -34,17 +34,31 @@ VARIED_TEST(idle, test_answered_call_leaves_no_timer)
 	expect(result(patient), -EAGAIN);
 }
 
+static K_TIMER_DEFINE(timer, NULL, NULL);
+
+static bool idles_until_the_timer(void)
+{
+	bool expired;
+
+	k_timer_start(&timer, periods(2), K_NO_WAIT);
+	k_cpu_idle();
+	expired = k_timer_status_get(&timer) == 1;
+	k_timer_stop(&timer);
+	return expired;
+}
+
 ZTEST(idle, test_answered_call_does_not_wake_a_thread_that_idles)
 {
-	Z_TEST_SKIP_IFNDEF(CONFIG_TICKLESS_KERNEL);
-
-	static K_TIMER_DEFINE(end, NULL, NULL);
 	struct actor *s = server('s', &ep_a);
 
+	/* Zephyr 3.7 wakes for a cancelled timeout of its own, and a ticking kernel always. */
+	k_timer_start(&timer, periods(1), K_NO_WAIT);
+	k_timer_stop(&timer);
+	if (!idles_until_the_timer()) {
+		ztest_test_skip();
+	}
 	expect(answer(s, deliver(client('c'), s, 1, periods(1)), 2), 0);
-	k_timer_start(&end, periods(2), K_NO_WAIT);
-	k_cpu_idle();
-	expect(k_timer_status_get(&end), 1);
+	zassert_true(idles_until_the_timer());
 }
 
 #ifdef CONFIG_TRACING_USER
