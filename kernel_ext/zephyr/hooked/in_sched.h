@@ -51,3 +51,10 @@ static inline void restart_slice(struct k_thread *thread)
 
 #define z_reset_time_slice restart_slice
 #endif
+
+#ifdef REDIRECT_MARKS_THREADS
+#undef z_mark_thread_as_queued
+#undef z_mark_thread_as_not_queued
+#define z_mark_thread_as_queued(thread)     ((void)0)
+#define z_mark_thread_as_not_queued(thread) ((void)0)
+#endif

@@ -36,16 +36,23 @@ static ALWAYS_INLINE struct k_thread *redirect_best(void *queue)
 
 #include <slice.h>
 
-/* Zephyr expands these in a dozen places. */
+/*
+ * Zephyr expands these in a dozen places. A call may overflow the stack, which must not leave the
+ * thread's mark at odds with the queue. So they set the mark, and in_sched.h keeps Zephyr from it.
+ */
+#define REDIRECT_MARKS_THREADS
+
 static inline void redirect_add(void *queue, struct k_thread *thread)
 {
 	READY_QUEUE(append)(thread);
+	z_mark_thread_as_queued(thread);
 	slice_note_arrival(thread);
 }
 
 static inline void redirect_remove(void *queue, struct k_thread *thread)
 {
 	READY_QUEUE(remove)(thread);
+	z_mark_thread_as_not_queued(thread);
 	slice_note_departure(thread);
 }
 

@@ -82,3 +82,45 @@ ZTEST(short_stack, test_every_depth)
 		zassert_true(overflows > 0);
 	}
 }
+
+/* Zephyr may lose the waiter, and with a validated lock asserts. But its ready queue stays whole.
+ */
+#if defined(CONFIG_CPU_CORTEX_M) && !defined(CONFIG_SPIN_VALIDATE)
+static K_SEM_DEFINE(sem, 0, 1);
+
+static int take(struct actor *self, const struct step *step)
+{
+	return k_sem_take(&sem, K_FOREVER);
+}
+
+static int give_with_room(struct actor *self, const struct step *step)
+{
+	char here;
+	volatile char *used =
+		__builtin_alloca((uintptr_t)&here - self->thread->stack_info.start - step->value);
+
+	used[0] = 0;
+	k_sem_give(&sem);
+	return k_sem_take(&sem, K_FOREVER);
+}
+
+ZTEST(short_stack, test_zephyrs_own_calls_at_every_depth)
+{
+	size_t overflows = 0;
+
+	for (size_t room = 200; room >= 16; room -= 4) {
+		struct actor *deep = spawn('d', MID);
+
+		describe("%zu bytes", room);
+		k_sem_init(&sem, 0, 1);
+		run(spawn('w', LOW), take);
+		allow_fault(deep);
+		post(deep, (struct step){.fn = give_with_room, .value = room});
+		overflows += is_dead(deep);
+		reset_peers();
+		round_trip(client('c'), server('s', &ep_a));
+		reset_peers();
+	}
+	zassert_true(overflows > 0);
+}
+#endif
