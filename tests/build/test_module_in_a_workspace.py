@@ -23,7 +23,7 @@ PRODUCT = ("HW_STACK_PROTECTION", "THREAD_LOCAL_STORAGE")
 SNIPPET_ROM_CEILING = 2500
 # Bytes that the three options add at -Os. The target is not met; the ceilings only show growth.
 TYPICAL_ROM_TARGET = 5500
-ROM_CEILINGS = {"typical_use": 7800, "whole_api": 10300}
+ROM_CEILINGS = {"typical_use": 7700, "whole_api": 10100}
 PREFIXES = (
     *("sync_ipc_", "costgraph_", "sched_counters_"),
     *("z_sync_ipc_", "z_impl_", "z_mrsh_", "z_handoff_"),
