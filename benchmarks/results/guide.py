@@ -39,7 +39,7 @@ def _frequent_requests(data: Data) -> str:
     workload = haertig.workload_costs(counted, "ranked")
     msgq = data.value("stock", core.MSGQ)
     return (
-        f"Switch on {listed(options)} (`-S handoff-{best}`). A request then takes "
+        f"Use the snippet, or only {listed(options)}. A request then takes "
         f"{number(costs[best])} {data.unit}, {relative(costs[best], msgq)} "
         f"two `k_msgq`. Over [a whole workload](studies.md#a-system-workload), that "
         f"{effect(workload[f'IPC, {best}'], workload['k_msgq'])} in instructions."
@@ -78,7 +78,7 @@ def _equal_clients(data: Data) -> str:
     advice = (
         "Give the clients priorities of their own, or stay with `k_msgq`."
         if ipc > msgq
-        else f"Use `{best}.conf`."
+        else f"Use `benchmarks/conf/{best}.conf`."
     )
     return (
         f"{advice} A client that is answered must wait behind its equals here. On the system "
@@ -102,7 +102,7 @@ def _isolation(data: Data) -> str:
     msgq = data.value("stock_user", f"{core.MSGQ}.user")
     switch = krishnamurthy.stacking_costs(data)["USERSPACE"]
     return (
-        f"Add `USERSPACE` to `ds_lq.conf`. A request across memory domains takes {number(ipc)} "
+        f"Add `USERSPACE`. A request across memory domains takes {number(ipc)} "
         f"instructions, {relative(ipc, msgq)} two `k_msgq`. User mode "
         f"{effect(1 + switch, 1)} on every context switch, so isolate only where it buys safety."
     )

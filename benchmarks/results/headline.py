@@ -26,6 +26,7 @@ COLUMNS = {
     "+ timeout": f"{IPC}.timeout",
     "from idle": f"{IPC}.from_idle",
     "two k_msgq": MSGQ,
+    "k_sem": "semaphore_ping",
     "k_mutex": MUTEX,
     "k_yield": "context_switch",
 }

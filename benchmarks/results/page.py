@@ -22,13 +22,14 @@ RESULTS_INTRO = """
 [Benchmarks](benchmarks.md) has the method. Nothing was run on hardware.
 
 A figure is the median of **estimated cycles**, with instructions in brackets: 352 (180). Where an
-experiment says instructions, it was not traced, or its core has no timing model. The board is
-`mps2/an385`, a Cortex-M3 without wait states, unless one is named.
+experiment says instructions, it has no trace or timing model, or is an older recording. The board
+is `mps2/an385`, a Cortex-M3 without wait states, unless one is named.
 """
 STUDIES_INTRO = """
 # Studies
 
-Published experiments, run again on Zephyr. Units and configurations are those of
+Published experiments, run again on Zephyr, most with [an older Handoff](limits.md#zephyr-releases).
+Units and configurations are those of
 [the results](results.md), at `-O2` and without time slices. The papers measured other processors,
 so compare ratios and shapes, not sizes. `scripts/studies NAME` reruns one.
 """

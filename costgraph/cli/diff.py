@@ -38,7 +38,7 @@ def command(
     as_json: AsJson = False,
     graph_file: GraphFile = DEFAULT_GRAPH,
 ) -> None:
-    """Show the symbols that differ between two configurations, and what each stage pays."""
+    """Show the symbols that differ between two builds, and what each stage pays."""
     graph = seen_as(converted(store.load(graph_file, only=[before, after]), unit), measure.measure)
     diff = compare(graph, before, after, primitive)
     sides = dict(zip((diff.before, diff.after), find_pair(graph, before, after), strict=True))

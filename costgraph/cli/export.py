@@ -29,7 +29,7 @@ class Format(str, Enum):
 def command(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NAME[@BOARD]", help="Only these configurations."),
+        typer.Argument(metavar="NAME[@BOARD]", help="Only these builds."),
     ] = None,
     form: Annotated[Format, typer.Option("--format", "-f", case_sensitive=False)] = Format.csv,
     primitive: Primitives = None,

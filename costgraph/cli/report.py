@@ -15,7 +15,7 @@ from costgraph.views.terminal import printable
 def command(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME[@BOARD]]...", help="Only these configurations."),
+        typer.Argument(metavar="[NAME[@BOARD]]...", help="Only these builds."),
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
@@ -24,7 +24,7 @@ def command(
     unit: UnitChoice = UnitName.instructions,
     graph_file: GraphFile = DEFAULT_GRAPH,
 ) -> None:
-    """Write one HTML file that compares any two configurations, offline."""
+    """Write one HTML file that compares any two builds, offline."""
     graph = store.load(graph_file)
     builds = store.load(graph_file, only=names).builds if names else graph.builds
     primitives = select_primitives((p for build in builds for p in build.primitives), primitive)

@@ -18,7 +18,7 @@ from costgraph.views.terminal import console
 def command(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NAME[@BOARD]", help="Configurations to show in full."),
+        typer.Argument(metavar="NAME[@BOARD]", help="Builds to show in full."),
     ] = None,
     primitive: Primitives = None,
     functions: Annotated[
@@ -38,7 +38,7 @@ def command(
     unit: UnitChoice = UnitName.instructions,
     graph_file: GraphFile = DEFAULT_GRAPH,
 ) -> None:
-    """Show every configuration's totals, or the stages of those named."""
+    """Show every build's totals, or the stages of those named."""
     graph = seen_as(converted(store.load(graph_file, only=names or None), unit), measure.measure)
     wanted: dict[Detail, bool] = {
         "functions": functions,

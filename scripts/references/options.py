@@ -12,7 +12,10 @@ from .markdown import prose
 def page(top: Path) -> str:
     tree = kconfiglib.Kconfig(str(top), warn=False)
     nodes = [node for node in tree.node_iter() if node.prompt and _is_option(node)]
-    intro = "Each name takes the prefix `CONFIG_`. [Options](../options.md) says which to choose."
+    intro = (
+        "Each name takes the prefix `CONFIG_`. Those that begin with `HANDOFF_` set themselves. "
+        "[Options](../options.md) says which to choose."
+    )
     return "\n\n".join(["# Kconfig reference", intro, *map(_section, nodes)]) + "\n"
 
 

@@ -129,7 +129,7 @@ def primitives(data: Data) -> Result:
             f"{title.capitalize()}, the snippet {extremes(without_ipc(data, *pair))}."
             for title, pair in builds.items()
         )
-        + " That counts every core benchmark without the IPC.",
+        + " That counts the core benchmarks without the IPC, and is no bound.",
     )
 
 

@@ -6,7 +6,7 @@ from ..parts import Bars, Result, Table, change, effect, number
 TITLE = "Rhealstone"
 INTRO = (
     "Kar and Porter's six measures of a real-time kernel, from which the Krishnamurthy paper takes "
-    "its low-level metrics. They show what the options cost code that does not use the IPC."
+    "its low-level metrics. They show what linking the IPC costs code that never calls it."
 )
 
 CONFIGS = ("stock", "ds_lq")

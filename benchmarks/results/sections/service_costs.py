@@ -30,7 +30,7 @@ def costs(data: Data) -> Result:
         paper="",
         finding=(
             f"In {data.unit}, a pinned read takes {relative(reads['pinned'], reads['driver'])} the "
-            f"driver's own, and a copied one {relative(reads['copied'], reads['driver'])} that. An "
+            f"driver's own, and a copied one {relative(reads['copied'], reads['driver'])} it. An "
             f"asynchronous call takes {relative(*calls.values())} a work item with a queue."
         ),
     )
