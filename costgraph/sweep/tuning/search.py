@@ -162,15 +162,17 @@ class Search:
         """A line that displaces others takes over their gains and costs, so that all still sum."""
         result, names = self._result, {choice.name for choice in choices}
         displaced = [old for old in result.fragment if old.name not in names]
-        sums = {
-            part: plain(sum(getattr(each, part) for each in (*displaced, trial)))
-            for part in ("gain", "rom", "ram")
-        }
         still_off = {
             about.prompt for s, about in self._catalogue.items() if build.option(s) == UNSET
         }
         lost = [prompt for old in displaced for prompt in old.gives_up if prompt in still_off]
-        trial = replace(trial, gives_up=[*lost, *trial.gives_up], **sums)
+        trial = replace(
+            trial,
+            gain=plain(trial.gain + sum(old.gain for old in displaced)),
+            rom=trial.rom + sum(old.rom for old in displaced),
+            ram=trial.ram + sum(old.ram for old in displaced),
+            gives_up=[*lost, *trial.gives_up],
+        )
         result.fragment = [*(old for old in result.fragment if old.name in names), trial]
         self._kept, self._best = choices, build
         result.after = self.goal.of(build).total or 0
