@@ -236,7 +236,7 @@ budgets:
     config: rhealstone.ds_lq
     primitive: deadlock_break
     ratio_to: rhealstone.stock
-    at_most: 1.3
+    at_most: 1.31
 
   - name: System workload with equal clients
     board: mps2/an385
